@@ -55,9 +55,9 @@ pub(crate) fn main() -> Result<Status> {
         Some(paths) => testfile::cases(&std::env::split_paths(&paths).collect::<Vec<_>>())?,
         None => case::registered()?,
     };
-    let family = arguments.filter.as_deref().and_then(plan::family_named_by);
+    let driver = arguments.filter.as_deref().and_then(|filter| plan::driver_named_by(filter, &cases));
     let tally = Arc::new(Tally::new(&settings)?);
-    let session = Arc::new(Session::open(settings, family)?);
+    let session = Arc::new(Session::open(settings, driver)?);
     session.found.ensure_some_device()?;
 
     let mut trials = Vec::new();
@@ -69,12 +69,13 @@ pub(crate) fn main() -> Result<Status> {
         }));
     }
     for job in plan::cross(cases, &session.found) {
+        let name = job.name();
+        let may_match = arguments.filter.as_ref().is_none_or(|filter| name.contains(filter));
         // nextest shows a skip at run time as a pass, so it is told beforehand.
-        let idle = (arguments.list || arguments.ignored) && session.is_idle(&job);
+        let idle = (arguments.list || arguments.ignored) && may_match && session.is_idle(&job);
         let (session, tally) = (session.clone(), tally.clone());
-        trials.push(
-            Trial::ignorable_test(job.name(), move || test(&session, &tally, &job)).with_ignored_flag(idle),
-        );
+        trials
+            .push(Trial::ignorable_test(name, move || test(&session, &tally, &job)).with_ignored_flag(idle));
     }
     if arguments.list {
         let _ = libtest_mimic::run(&arguments, trials);

@@ -71,7 +71,9 @@ pub(crate) fn filter(jobs: Vec<Job>, filters: &[String]) -> Result<Vec<Job>> {
     Ok(jobs.into_iter().zip(kept).filter_map(|(job, keep)| keep.then_some(job)).collect())
 }
 
-/// The family of drivers that a filter confines a run to, as `...::pocl-7.1` does.
-pub(crate) fn family_named_by(filter: &str) -> Option<&'static str> {
-    crate::discover::family_of_id(filter.rsplit("::").next()?)
+/// The start of the ids that a filter confines a run to, as `...::pocl-7.1` does.
+pub(crate) fn driver_named_by<'a>(filter: &'a str, cases: &[Case]) -> Option<&'a str> {
+    // A test file may be called `intel-1234.cl`.
+    let names_a_case = cases.iter().any(|case| case.name.contains(filter));
+    filter.rsplit("::").next().filter(|end| !names_a_case && crate::discover::family_of_id(end).is_some())
 }

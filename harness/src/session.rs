@@ -55,12 +55,12 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub fn open(settings: Settings, only_family: Option<&str>) -> Result<Self> {
+    pub fn open(settings: Settings, only: Option<&str>) -> Result<Self> {
         let store = Store(settings.folder.snapshots.clone());
         store.protect_from_insta()?;
         let baselines = Baselines::new(&store, settings.baseline.as_deref())?;
         let executor = Executor::new(settings.jobs())?;
-        let found = discover::discover(&settings.choice, only_family, &executor)?;
+        let found = discover::discover(&settings.choice, only, &executor)?;
         Ok(Self {
             settings,
             found,

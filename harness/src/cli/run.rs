@@ -47,11 +47,11 @@ impl Run {
         let (paths, filters): (Vec<_>, Vec<_>) =
             self.filters.into_iter().partition(|word| testfile::is_path(word));
         let files = testfile::cases(&paths.iter().map(PathBuf::from).collect::<Vec<_>>())?;
-        let family = match &filters[..] {
-            [filter] if files.is_empty() => plan::family_named_by(filter),
+        let driver = match &filters[..] {
+            [filter] if files.is_empty() => plan::driver_named_by(filter, &cases),
             _ => None,
         };
-        let mut session = Session::open(Settings { bisecting: self.bisect, ..self.settings }, family)?;
+        let mut session = Session::open(Settings { bisecting: self.bisect, ..self.settings }, driver)?;
         let mut jobs = plan::cross(files, &session.found);
         if paths.is_empty() || !filters.is_empty() {
             jobs.extend(plan::filter(plan::cross(cases, &session.found), &filters)?);

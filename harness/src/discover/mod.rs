@@ -3,6 +3,7 @@
 mod failure;
 mod icd;
 mod id;
+mod selection;
 
 pub(crate) use failure::DriverFailure;
 pub(crate) use icd::Icd;
@@ -10,11 +11,11 @@ pub(crate) use id::{DriverId, family_of_id};
 
 use crate::{
     execute::Executor,
-    names,
     need::{Need, Version},
     settings::Choice,
 };
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
+use selection::Selection;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, path::PathBuf, thread};
 
@@ -95,97 +96,19 @@ pub(crate) struct Found {
     pub missing: Vec<String>,
 }
 
-/// `only_family` spares loading other families' drivers when a test's name says which one it wants.
-pub(crate) fn discover(choice: &Choice, only_family: Option<&str>, executor: &Executor) -> Result<Found> {
-    let installed = icd::installed()?;
-    let (paths, ids): (Vec<_>, Vec<_>) = choice.drivers.iter().partition(|name| icd::is_path(name));
-    let named: Vec<Icd> =
-        paths.iter().map(|path| Icd::named(path.as_ref(), &installed)).collect::<Result<_>>()?;
-    let (excluded_paths, excluded_ids): (Vec<_>, Vec<_>) =
-        choice.exclude.iter().partition(|name| icd::is_path(name));
-    let mut excluded = Vec::new();
-    for name in excluded_paths {
-        let by_name = installed.iter().find(|icd| icd.source.file_name() == Some(name.as_ref())).cloned();
-        excluded.push(by_name.map_or_else(|| Icd::named(name.as_ref(), &[]), Ok)?);
+/// `only` is the start of an id to which a filter confines the run, which spares loading other drivers.
+pub(crate) fn discover(choice: &Choice, only: Option<&str>, executor: &Executor) -> Result<Found> {
+    let selection = Selection::new(choice, only)?;
+    let (all, likely) = (selection.candidates(), selection.likely_candidates());
+    let is_narrowed = likely.len() < all.len();
+    let mut found = probe_all(likely, executor)?;
+    // A file's name is only a hint: the library behind it may have been upgraded.
+    if is_narrowed && !selection.is_met_by(&found) {
+        found = probe_all(all, executor)?;
     }
-
-    let may_be =
-        |icd: &Icd, family: Option<&str>| family.zip(icd.family()).is_none_or(|(wanted, own)| wanted == own);
-    let wanted = |icd: &&Icd| match choice.drivers.is_empty() {
-        true => may_be(icd, only_family),
-        false => ids.iter().any(|id| may_be(icd, family_of_id(id))),
-    };
-    let mut candidates: Vec<Icd> = Vec::new();
-    for icd in named.iter().chain(installed.iter().filter(wanted)) {
-        if !candidates.iter().chain(&excluded).any(|other| other.is_same_library(icd)) {
-            candidates.push(icd.clone());
-        }
-    }
-    let mut found = probe_all(candidates, executor)?;
-    // An `.icd` file may hold a bare name, so some libraries are recognised only once loaded.
-    let saw_all = only_family.is_none() && choice.drivers.is_empty();
-    for unwanted in &excluded {
-        let is_it = |target: &Target| unwanted.is_library(&target.loaded);
-        let is_known = installed.iter().chain(&named).any(|icd| icd.is_same_library(unwanted));
-        ensure!(
-            !saw_all || is_known || found.targets.iter().any(is_it),
-            "cannot exclude {}: no driver that was found is that library",
-            unwanted.source.display()
-        );
-        found.targets.retain(|target| !is_it(target));
-    }
-
-    let names: Vec<String> = (found.targets.iter().map(|target| target.id.to_string()))
-        .chain(found.unused.iter().map(|unused| unused.icd.stem()))
-        .collect();
-    if !choice.drivers.is_empty() {
-        let mut chosen = Vec::new();
-        for typed in ids {
-            let (id, twin) = match typed.split_once('@') {
-                Some((id, twin)) => (
-                    id,
-                    Some(
-                        twin.parse::<usize>()
-                            .with_context(|| format!("{typed}: a device's number follows the @"))?,
-                    ),
-                ),
-                None => (typed.as_str(), None),
-            };
-            let loaded = found.targets.iter().map(|target| target.id.as_str());
-            let any_loaded = loaded.clone().any(|name| name.starts_with(id));
-            let pool: Vec<&str> =
-                if any_loaded { loaded.collect() } else { names.iter().map(String::as_str).collect() };
-            let id = names::by_prefix("driver", id, pool)?.to_owned();
-            let has_twin =
-                |twin| found.targets.iter().any(|target| target.id.as_str() == id && target.index == twin);
-            ensure!(twin.is_none_or(has_twin), "there is no {typed}; `clregress drivers` lists the devices");
-            chosen.push((id, twin));
-        }
-        let is_chosen = |icd: &Icd, name: &str, index: usize| {
-            named.iter().any(|own| own.source == icd.source)
-                || chosen.iter().any(|(id, twin)| id == name && twin.is_none_or(|twin| twin == index))
-        };
-        found.targets.retain(|target| is_chosen(&target.icd, target.id.as_str(), target.index));
-        found.unused.retain(|unused| is_chosen(&unused.icd, &unused.icd.stem(), 0));
-        // A driver that was asked for and has lost its device must not hide behind the others.
-        found.unused.iter_mut().for_each(|unused| unused.broken |= !found.targets.is_empty());
-    }
-    for id in excluded_ids {
-        if saw_all && !names.iter().any(|name| name.starts_with(id.as_str())) {
-            return Err(names::unknown("driver to exclude", id, names.iter().map(String::as_str)));
-        }
-        found.targets.retain(|target| !target.id.as_str().starts_with(id.as_str()));
-        found.unused.retain(|unused| !unused.icd.stem().starts_with(id.as_str()));
-    }
-    if let Some(device) = choice.device.filter(|_| !found.targets.is_empty()) {
-        found.targets.retain(|target| target.index == device);
-        ensure!(!found.targets.is_empty(), "no driver has a device {device}; `clregress drivers` lists them");
-    }
+    selection.narrow(&mut found)?;
     name_targets(&mut found.targets, choice.label.as_ref())?;
-    let is_there =
-        |id: &&String| found.targets.iter().any(|target| target.id.as_str().starts_with(id.as_str()));
-    let was_sought = |id: &&String| only_family.is_none_or(|family| id.starts_with(family));
-    found.missing = choice.require.iter().filter(|id| was_sought(id) && !is_there(id)).cloned().collect();
+    found.missing = selection.missing_from(&found);
     Ok(found)
 }
 
@@ -253,6 +176,10 @@ fn name_targets(targets: &mut [Target], label: Option<&DriverId>) -> Result<()> 
 }
 
 impl Found {
+    fn has(&self, start_of_id: &str) -> bool {
+        self.targets.iter().any(|target| target.id.as_str().starts_with(start_of_id))
+    }
+
     /// The error for a run that has nothing to run on.
     pub fn ensure_some_device(&self) -> Result<()> {
         if self.targets.is_empty()

@@ -49,6 +49,25 @@ fn a_library_is_excluded_by_its_path_though_its_icd_file_holds_a_bare_name() {
     assert_eq!(sandbox.clregress(&["run", PASSING, "--exclude", library]).exits(0).rows.len(), 1);
 }
 
+#[rstest]
+#[case::filter(&["transpose::one::oclgrind-21.10"])]
+#[case::option(&[PASSING, "--driver", "oclgrind-21.10"])]
+fn a_file_named_for_another_version_is_loaded_only_if_need_be(#[case] words: &[&str]) {
+    let sandbox = Sandbox::with(&["oclgrind"]);
+    let run = || sandbox.clregress(&[&["run"], words].concat());
+    // Loaded, this second library with the same id would be refused.
+    sandbox.plant("oclgrind", &[]);
+    for ending in ["icd", "env"] {
+        let path = |stem| sandbox.path(&format!("vendors/{stem}.{ending}"));
+        fs::rename(path("planted"), path("oclgrind-19.10")).unwrap();
+    }
+    sandbox.clregress(&["run", PASSING]).exits(2).says("two libraries");
+    assert_eq!(run().exits(0).rows.len(), 1);
+
+    fs::remove_file(sandbox.path("vendors/oclgrind.icd")).unwrap();
+    assert_eq!(run().exits(0).rows[0]["driver"], "oclgrind-21.10");
+}
+
 #[test]
 fn a_required_driver_that_vanished_fails() {
     let sandbox = Sandbox::with(&["oclgrind"]);
