@@ -31,6 +31,17 @@ HOOK(cl_int, clBuildProgram, cl_program program, cl_uint count, const cl_device_
 
 HOOK(cl_kernel, clCreateKernel, cl_program program, const char *name, cl_int *code)
 {
+    static cl_context spoilt;
+    cl_context context = NULL;
+    if (planted("fault_spoils_context") && !real.clGetProgramInfo(program, CL_PROGRAM_CONTEXT, sizeof context, &context, NULL)) {
+        // Retained, so that no later context gets its address.
+        if (!strcmp(name, "spoiler"))
+            real.clRetainContext(spoilt = context);
+        if (context == spoilt) {
+            *code = CL_OUT_OF_RESOURCES;
+            return NULL;
+        }
+    }
     cl_kernel kernel = real.clCreateKernel(program, name, code);
     if (planted("kernel_name_wrong_code") && *code == CL_INVALID_KERNEL_NAME)
         *code = CL_INVALID_VALUE;

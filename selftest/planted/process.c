@@ -77,7 +77,8 @@ HOOK(cl_int, clFinish, cl_command_queue queue)
 HOOK(cl_context, clCreateContext, const cl_context_properties *properties, cl_uint count,
      const cl_device_id *devices, void (*notify)(const char *, const void *, size_t, void *), void *data, cl_int *code)
 {
-    if (!planted("unknown_code_in_set_up"))
+    static int contexts;
+    if (!planted("unknown_code_in_set_up") && !(planted("one_context_only") && contexts++))
         return real.clCreateContext(properties, count, devices, notify, data, code);
     *code = -9999;
     return NULL;

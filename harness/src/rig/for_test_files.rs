@@ -1,12 +1,37 @@
 //! What running a test file takes, beyond what cases use.
 
-use super::{Checks, Host, Rig, ScalarType, Stop, check, lifecycle::state};
+use super::{Checks, Context, Host, Object, Queue, Rig, ScalarType, Stop, check, lifecycle::state};
 use crate::{
     cl::trace::{self, Step},
     outcome::Verdict,
 };
+use std::{collections::BTreeMap, sync::Mutex};
+
+/// What the last file left for the next, by the device's place.
+static HANDED_ON: Mutex<BTreeMap<(usize, usize), (Context, Queue)>> = Mutex::new(BTreeMap::new());
 
 impl Rig {
+    /// Runs a file in the context and queue of the one before it, unless that one had a fault, which may
+    /// have spoilt them. On a GPU, a new context takes longer than most files.
+    pub(crate) fn in_shared_context(self, file: impl FnOnce() -> Checks) -> Checks {
+        let place = state().device().place;
+        if let Some((context, queue)) = HANDED_ON.lock().unwrap().remove(&place) {
+            self.use_context(context, queue);
+            state().references.extend([context.handle(), queue.handle()]);
+        }
+        let result = file();
+
+        let mut state = state();
+        let is_sound = matches!(result, Ok(()) | Err(Stop::Skip(_))) && !state.has_fault();
+        if is_sound && let Some((context, queue)) = state.context.take().zip(state.queue.take()) {
+            state
+                .references
+                .retain(|held| ![context.handle().address, queue.handle().address].contains(&held.address));
+            HANDED_ON.lock().unwrap().insert(place, (context, queue));
+        }
+        result
+    }
+
     /// The platform's name and the device's.
     pub(crate) fn names(self) -> (String, String) {
         let state = state();

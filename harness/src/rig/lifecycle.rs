@@ -44,6 +44,10 @@ impl State {
     pub fn device(&self) -> &DeviceInfo {
         self.device.as_ref().expect("a case is running")
     }
+
+    pub fn has_fault(&self) -> bool {
+        self.checks.all().iter().any(|check| check.verdict == Verdict::Fail)
+    }
 }
 
 /// Never held across an OpenCL call, since a callback may want it.
@@ -70,8 +74,7 @@ pub(crate) fn run(order: &Order, case: impl FnOnce() -> Checks) -> Ending {
     board::set_round(None);
 
     let state = state();
-    let faulty = state.checks.all().iter().any(|check| check.verdict == Verdict::Fail);
-    let sound = !(faulty && !state.tolerant || state.tainted || state.unfinished != 0);
+    let sound = !(state.has_fault() && !state.tolerant || state.tainted || state.unfinished != 0);
     drop(state);
     match ending {
         // Tidying is the same with `--isolate` as without, so that a crash in it is too.

@@ -40,15 +40,16 @@ pub(crate) struct Location {
 /// Runs a file, in a worker.
 pub(crate) fn run(location: &Location) -> Checks {
     let path = location.current_folder.join(&location.path);
+    let rig = rig::rig();
     if scenario::is_named(&path) {
-        return scenario::read(&path).map_err(Stop::Error)?.run(rig::rig());
+        return scenario::read(&path).map_err(Stop::Error)?.run(rig);
     }
     let file = read::read(&path).map_err(|error| Stop::Error(error.to_string()))?;
     // Wrong values and refusals are a file's everyday faults, and a restart costs PoCL a second.
-    rig::rig().keep_worker_despite_faults();
+    rig.keep_worker_despite_faults();
     let folders = [path.parent().unwrap_or(&path), &location.current_folder];
-    match build::build(rig::rig(), &file, folders)? {
-        Some(program) => launch::run_tests(rig::rig(), program, &file),
+    rig.in_shared_context(|| match build::build(rig, &file, folders)? {
+        Some(program) => launch::run_tests(rig, program, &file),
         None => Ok(()),
-    }
+    })
 }

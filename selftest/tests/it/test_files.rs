@@ -53,6 +53,32 @@ fn a_file_that_does_not_parse_stops_no_other() {
 }
 
 #[test]
+fn files_share_a_context() {
+    let sandbox = Sandbox::planted("oclgrind", "one_context_only");
+    ["a", "b", "c"].iter().for_each(|name| _ = sandbox.write(&format!("files/{name}.cl"), expecting(7)));
+    let ran = sandbox.clregress(&["run", "files", "--jobs", "1"]).exits(0);
+    assert_eq!(verdicts(&ran), [("a", "pass"), ("b", "pass"), ("c", "pass")].into());
+}
+
+#[test]
+fn a_context_that_saw_a_fault_is_not_handed_on() {
+    let sandbox = Sandbox::planted("oclgrind", "fault_spoils_context");
+    sandbox.write("first.cl", expecting(7).replace(": k\n", ": spoiler\n").replace(" k(", " spoiler("));
+    sandbox.write("second.cl", expecting(7));
+    let ran = sandbox.clregress(&["run", "first.cl", "second.cl", "--jobs", "1"]).judges("fail", "new");
+    assert_eq!([&ran.rows[1]["verdict"], &ran.rows[1]["change"]], ["pass", "new"]);
+}
+
+#[test]
+fn a_file_that_is_called_like_a_driver_runs_on_every_driver() {
+    let sandbox = Sandbox::with(&["oclgrind", "rusticl-22.3"]);
+    sandbox.write("files/rusticl-1234.cl", expecting(7));
+    let mut command = sandbox.command(&["rusticl-1234"]);
+    let ran = sandbox.finish(command.env("AS_CARGO_TEST", "1").env("CLREGRESS_FILES", "files")).exits(0);
+    assert_eq!(ran.rows.len(), 2);
+}
+
+#[test]
 fn cargo_test_takes_a_folder() {
     let sandbox = Sandbox::with(&["oclgrind"]);
     sandbox.write("files/right.cl", expecting(7));
