@@ -165,7 +165,7 @@ pub(crate) fn registered() -> Result<Vec<Case>> {
     }
     cases.sort_by(|a, b| a.name.cmp(&b.name));
     if let Some([twice, _]) = cases.array_windows().find(|[a, b]| a.name == b.name) {
-        bail!("two cases are named {}", twice.name);
+        bail!("two cases are named {}; write each as `#[case::name(...)]`, not with `#[values]`", twice.name);
     }
     ensure!(
         !cases.is_empty(),

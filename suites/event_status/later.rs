@@ -1,5 +1,25 @@
-use super::{Gate, REPORT, gated_launch};
+use super::{FAILED, Gate, REPORT, gated_launch, store_kernel};
 use clregress_harness::prelude::*;
+
+/// Reads while a failure spreads through the queue, and gives the first refusal if there is one. NVIDIA
+/// refuses only until it has spread, which behind a single kernel is over by chance.
+fn read_during_cancellation(rig: Rig, buffer: Buffer<i32>) -> Result<Answer<Host<i32>>, Stop> {
+    let kernel = store_kernel(rig)?;
+    let round = || {
+        let (queue, user) = (rig.context()?.queue(0)?, rig.user_event()?);
+        for _ in 0..100 {
+            queue.after(&[user]).launch(kernel, NdRange::group(1))?;
+        }
+        user.set_status(FAILED)?;
+        Ok(queue.contents(buffer))
+    };
+    for _ in 1..10 {
+        if let refused @ Err(_) = round()? {
+            return Ok(refused);
+        }
+    }
+    round()
+}
 
 #[rstest]
 #[case::failed_before(Gate::FailsBefore)]
@@ -16,9 +36,17 @@ fn later_read(rig: Rig, #[case] gate: Gate) -> Checks {
     if gate != Gate::Opens {
         rig.leave_open("the queue holds a terminated command");
     }
-    gated_launch(rig, rig.queue()?, gate)??;
+    let read = if gate == Gate::FailsAfter {
+        read_during_cancellation(rig, buffer)?
+    } else {
+        let launch = gated_launch(rig, rig.queue()?, gate)??;
+        if gate == Gate::FailsBefore {
+            launch.settled_status()?;
+        }
+        buffer.contents()
+    };
 
-    rig.check("read", &buffer.contents()).judged_if(gate == Gate::Opens).succeeds();
+    rig.check("read", &read).judged_if(gate == Gate::Opens).succeeds();
     Ok(())
 }
 

@@ -17,9 +17,13 @@ enum Gate {
     Opens,
 }
 
+fn store_kernel(rig: Rig) -> Result<Kernel, Stop> {
+    Ok(rig.kernel(kernel!("event_status/store.cl"), "store")?.args(&[&rig.buffer(&[0])?])?)
+}
+
 /// Launches a kernel behind a user event, which is the portable way to make a command fail.
 fn gated_launch(rig: Rig, queue: Queue, gate: Gate) -> Result<Answer<Event>, Stop> {
-    let kernel = rig.kernel(kernel!("event_status/store.cl"), "store")?.args(&[&rig.buffer(&[0])?])?;
+    let kernel = store_kernel(rig)?;
     let user = rig.user_event()?;
     if gate == Gate::FailsBefore {
         user.set_status(FAILED)?;

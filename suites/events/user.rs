@@ -58,7 +58,8 @@ fn status_of_command_set(rig: Rig) -> Checks {
     let gate = rig.user_event()?;
     let marker = rig.queue()?.after(&[gate]).marker()?;
 
-    if rig.check("call", &marker.set_status(CL_COMPLETE)).is(CL_INVALID_EVENT) {
+    // NVIDIA answers CL_SUCCESS or CL_INVALID_VALUE by chance.
+    if rig.check("call", &marker.set_status(CL_COMPLETE)).varies().is(CL_INVALID_EVENT) {
         gate.set_status(CL_COMPLETE)?;
     }
     Ok(())

@@ -233,6 +233,11 @@ impl Check<'_> {
         let held = expectation.holds_for(value.number);
         let seen = value.style.show(value.number);
         let contrast = format!("{seen}, expected {}", expectation.describe(value.style));
+        // The one right code does not vary, though the wrong ones may.
+        let is_the_code = held
+            && value.style == Style::Code
+            && matches!(&expectation, Expectation::OneOf(codes) if codes.len() == 1);
+        let varies = varies && !is_the_code;
         let text = match (held, judged) {
             _ if varies || held && judged && value.style == Style::Number => summary(held, judged),
             (false, true) => &contrast,
