@@ -27,8 +27,10 @@ fn overlap(one: &str, other: &str) -> bool {
 /// Whether its file is called as another version would be, as `pocl-6.0.icd` is for `pocl-7.1`.
 fn is_named_otherwise(icd: &Icd, id: &str) -> bool {
     let stem = icd.stem();
-    let version = family_of_id(&stem).map(|family| &stem[family.len() + 1..]);
-    version.is_some_and(|version| version.starts_with(|c: char| c.is_ascii_digit())) && !overlap(&stem, id)
+    family_of_id(&stem).is_some_and(|family| {
+        let rest = stem[family.len() + 1..].trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+        !overlap(&stem[..stem.len() - rest.len()], id)
+    })
 }
 
 impl<'a> Selection<'a> {
