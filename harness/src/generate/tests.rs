@@ -55,6 +55,14 @@ fn a_saved_scenario_loads_as_it_was(
         "from": {"Range": {"object": 0, "offset": 0, "bytes": 4}}, "to": {"Range": {"object": 0, "offset": 3, "bytes": 4}}}}]}}"#,
     "overlap"
 )]
+#[case::layers_to_rows(
+    r#"{"memory": {"objects": [
+        {"Image": {"kind": "Array1d", "channel_bytes": 1, "size": [2, 2, 1], "storage": "Copied", "pitches": {"row": 0, "slice": 0}}},
+        {"Image": {"kind": "Image2d", "channel_bytes": 1, "size": [2, 2, 1], "storage": "Copied", "pitches": {"row": 0, "slice": 0}}}],
+        "steps": [{"Copy": {"from": {"Pixels": {"object": 0, "origin": [0, 0, 0], "region": [2, 2, 1]}},
+            "to": {"Pixels": {"object": 1, "origin": [0, 0, 0], "region": [2, 2, 1]}}}}]}}"#,
+    "layers are copied"
+)]
 #[case::unordered_copy(
     r#"{"events": {"queues": ["OutOfOrder"], "releases": [], "last_fails": false, "nodes": [
         {"action": "Fill", "queue": 0, "waits": [], "callback": false},

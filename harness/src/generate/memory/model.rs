@@ -250,6 +250,12 @@ impl Transfers {
         match (from, to) {
             (Part::Pixels { region, .. }, Part::Pixels { region: other, .. }) => {
                 ensure!(region == other, "the regions differ");
+                // Whether layers and rows are "the same dimensions" is not said.
+                let counts_layers = |part| self.image(part).is_some_and(|image| image.kind == Kind::Array1d);
+                ensure!(
+                    region[1] == 1 || counts_layers(from) == counts_layers(to),
+                    "layers are copied to or from rows"
+                );
                 ensure!(
                     source.root != target.root
                         || !target.offsets.iter().any(|it| source.offsets.binary_search(it).is_ok()),
