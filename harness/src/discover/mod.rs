@@ -99,7 +99,8 @@ pub(crate) struct Found {
 /// `only` is the start of an id to which a filter confines the run, which spares loading other drivers.
 pub(crate) fn discover(choice: &Choice, only: Option<&str>, executor: &Executor) -> Result<Found> {
     let selection = Selection::new(choice, only)?;
-    let (all, likely) = (selection.candidates(), selection.likely_candidates());
+    let all = selection.candidates();
+    let likely: Vec<Icd> = all.iter().filter(|icd| selection.is_likely(icd)).cloned().collect();
     let is_narrowed = likely.len() < all.len();
     let mut found = probe_all(likely, executor)?;
     // A file's name is only a hint: the library behind it may have been upgraded.

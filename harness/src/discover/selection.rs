@@ -71,12 +71,9 @@ impl<'a> Selection<'a> {
         candidates
     }
 
-    /// The candidates, less those whose files are called as other versions would be.
-    pub fn likely_candidates(&self) -> Vec<Icd> {
-        let is_likely = |icd: &Icd| {
-            self.wants_all() || self.is_named(icd) || self.sought().any(|id| !is_named_otherwise(icd, id))
-        };
-        self.candidates().into_iter().filter(is_likely).collect()
+    /// False for a candidate whose file is called as another version would be.
+    pub fn is_likely(&self, icd: &Icd) -> bool {
+        self.wants_all() || self.is_named(icd) || self.sought().any(|id| !is_named_otherwise(icd, id))
     }
 
     fn is_named(&self, icd: &Icd) -> bool {
